@@ -33,6 +33,7 @@ Kind = Literal[
     "credits",
     "behind",
     "operation",
+    "no_quorum",
     "above_sustained",
     "queues_grow",
     "unchecked",

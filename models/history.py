@@ -7,6 +7,7 @@ from ksim.models.arrays import Floats, Ints, ratio
 _MOST_VALUES = 8_000_000  # 64 MB
 _MOST_POINTS = 2048
 _FEWEST_POINTS = 128
+_QUICKER_TO_SCAN = 10_000  # values, than to bisect
 _STRAIGHT = 1e-9  # a bend below this share of the rise is rounding
 
 
@@ -59,11 +60,7 @@ class History:
 
     def time_of(self, values: Floats, columns: Ints) -> Floats:
         """When each column went past its value, or the latest time if it has not."""
-        before = np.zeros(len(columns), np.intp)
-        stride = 1 << (self._length - 2).bit_length()
-        while stride := stride // 2:
-            probe = np.minimum(before + stride, self._length - 2)
-            before = np.where(self._values[probe, columns] <= values, probe, before)
+        before = self._last_not_above(values, columns)
         low = self._values[before, columns]
         rise = self._values[before + 1, columns] - low
         along = np.where(values < low, 0.0, np.minimum(ratio(values - low, rise, 1.0), 1.0))
@@ -78,6 +75,19 @@ class History:
 
     def is_straight_since(self, time_s: float) -> bool:
         return bool(self._times_s[self._length - 2] <= time_s)
+
+    def _last_not_above(self, values: Floats, columns: Ints) -> Ints:
+        """The breakpoint that starts the piece in which each column passes its value."""
+        last = self._length - 2
+        if last * len(columns) <= _QUICKER_TO_SCAN:
+            passed: Ints = np.add.reduce(self._values[1 : last + 1].take(columns, 1) <= values)
+            return passed
+        before = np.zeros(len(columns), np.intp)
+        stride = 1 << last.bit_length()
+        while stride := stride // 2:
+            probe = np.minimum(before + stride, last)
+            before = np.where(self._values[probe, columns] <= values, probe, before)
+        return before
 
     def _continues_straight(self, time_s: float, values: Floats) -> bool:
         first_s, last_s = self._times_s[self._length - 2 : self._length]

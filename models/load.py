@@ -2,7 +2,7 @@
 
 import bisect
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -59,6 +59,7 @@ class Daily:
     low: float
     peak: float
     peak_at_s: float
+    step_s: float = DAILY_STEP_S
 
     @property
     def mean(self) -> float:
@@ -90,17 +91,18 @@ class Daily:
         return self.mean + (self.lead_bytes(end_s) - self.lead_bytes(start_s)) / (end_s - start_s)
 
     def scaled(self, factor: float) -> "Daily":
-        return Daily(self.low * factor, self.peak * factor, self.peak_at_s)
+        return replace(self, low=self.low * factor, peak=self.peak * factor)
 
     def rate_at(self, time_s: float) -> float:
-        middle_s = self.next_change_s(time_s) - DAILY_STEP_S / 2
-        half_step = math.pi * DAILY_STEP_S / DAY_S
+        """The mean of the step that holds this time."""
+        middle_s = self.next_change_s(time_s) - self.step_s / 2
+        half_step = math.pi * self.step_s / DAY_S
         phase = 2 * math.pi * (middle_s - self.peak_at_s) / DAY_S
         swing = (self.peak - self.low) / 2
         return self.mean + swing * math.cos(phase) * math.sin(half_step) / half_step
 
     def next_change_s(self, time_s: float) -> float:
-        return (math.floor(time_s / DAILY_STEP_S) + 1) * DAILY_STEP_S
+        return (math.floor(time_s / self.step_s) + 1) * self.step_s
 
 
 Load = Steps | Daily

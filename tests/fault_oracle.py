@@ -14,6 +14,7 @@ from ksim.engines.flow.run import simulate
 from ksim.engines.flow.step_size import Resolution
 from ksim.models.constants import all_constants
 from ksim.monitors.checks import ThoroughChecks
+from ksim.scenario.plan import RemoveBrokers
 from ksim.scenario.settings import config
 from ksim.scenario.text import document
 
@@ -57,10 +58,20 @@ def _check(seed, given):
 
 
 def _check_convergence(result):
-    """Once all is healed the load is next to nothing, so only a full disk excuses."""
-    if not any(each.kind == "disk_full" for each in result.timeline):
+    """Once all is healed the load is next to nothing, so only two things excuse."""
+    if any(each.kind == "disk_full" for each in result.timeline):
+        return
+    if any(each.kind == "no_quorum" for each in result.findings):
+        assert _removes_half_of_the_controllers(result.plan), "the quorum never returns"
+    else:
         assert result.recovery_s is not None, "it never recovers"
         assert all(each.end_s is not None for each in result.operations), "an operation never ends"
+
+
+def _removes_half_of_the_controllers(plan):
+    removed = {b for each in plan.events if isinstance(each, RemoveBrokers) for b in each.brokers}
+    voters = plan.cluster.controller_brokers
+    return bool(voters) and 2 * len(removed.intersection(voters)) >= len(voters)
 
 
 def _one_failure_at_a_time(result):

@@ -49,7 +49,7 @@ def promoted_share(reads: Floats, profile: Profile) -> Floats:
     Linux promotes a folio when it is marked a second time, and each `sendfile` marks those that it
     touches (mm/swap.c, folio_mark_accessed). So one reader promotes those that span two calls.
     """
-    return np.select([reads >= 2, reads >= 1], [1.0, profile[ONCE_READ_PROMOTED]], 0.0)
+    return np.where(reads >= 2, 1.0, profile[ONCE_READ_PROMOTED] * (reads >= 1))
 
 
 def active_share(cache_bytes: float) -> float:

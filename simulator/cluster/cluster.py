@@ -76,6 +76,10 @@ class Cluster:
         return min(self.state.env.peek(), self.sockets.next_change_s(), *changes_s)
 
     @property
+    def has_quorum(self) -> bool:
+        return self._controller.has_quorum
+
+    @property
     def steady_vcpus(self) -> Floats:
         """By broker: what it spends however few requests it serves."""
         work = self.request_work

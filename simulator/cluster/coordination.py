@@ -80,16 +80,18 @@ class Coordination:
         self._clients = consumers.of(lambda each: each.clients)
         self._readers = np.bincount(subscriptions.client_group, None, consumers.count).astype(float)
         self._assigned = ratio(consumers.total(np.ones(len(consumers.group))), self._readers)
-        self._modes = np.array([each.settings.commit for each in state.plan.groups], dtype=str)
+        modes = np.array([each.settings.commit for each in state.plan.groups], dtype=str)
+        self._on_timer, self._on_poll = modes == "auto", modes == "every_poll"
+        self._subscribes = modes != "never"
         self._interval_s = consumers.of(lambda each: each.settings.commit_interval_s)
         self._heartbeat_s = consumers.of(lambda g: rebalancing.heartbeat_s(g.settings, profile))
         self._group_metadata_s = consumers.of(lambda each: each.settings.metadata_age_s)
         self._group_rtt_s = np.nan_to_num(subscriptions.own_rtt_s, nan=rtt_s)
         nominal = consumers.total(producers.partition_rate[consumers.partition])
-        by_timer = (self._modes == "auto") * self._readers / self._interval_s
+        by_timer = self._on_timer * self._readers / self._interval_s
         self.groups = _Deal.of(consumers.copies, np.where(by_timer, by_timer, nominal), hosts)
         self.commit_s: Floats = self._group_rtt_s + self._gathering_s + self._append_s
-        self.waits_for_commit: Mask = self._modes == "every_record"
+        self.waits_for_commit: Mask = modes == "every_record"
 
         # By producer. A commit waits for two appends in turn: to prepare, and for the markers.
         every_s = producers.of(lambda each: each.transaction_s)
@@ -122,9 +124,9 @@ class Coordination:
         brokers, consumers, profile = self._state.brokers, self._consumers, self._state.plan.profile
         committed = self._commits(fetches_per_s, read_per_s, wait_s) * consumers.active
         # A timer commits all of a member's partitions, and an application those that it has read.
-        partitions = committed * np.where(self._modes == "auto", self._assigned, 1.0)
+        partitions = committed * np.where(self._on_timer, self._assigned, 1.0)
         heartbeats = self._clients * consumers.member / self._heartbeat_s
-        heartbeats *= self._modes != "never"
+        heartbeats *= self._subscribes
         commit_rate, records, beats = (
             self.groups.by_broker(each, brokers) for each in (committed, partitions, heartbeats)
         )
@@ -159,10 +161,8 @@ class Coordination:
         polls = np.maximum(
             fetches_per_s, read_per_s / self._state.plan.profile[client_cost.POLL_RECORDS]
         )
-        wanted = np.select(
-            [self._modes == "auto", self._modes == "every_poll", self.waits_for_commit],
-            [self._readers / self._interval_s, polls, read_per_s],
-        )
+        wanted = self._on_timer * self._readers / self._interval_s + self._on_poll * polls
+        wanted += self.waits_for_commit * read_per_s
         most = self._readers / (self._gathering_s + self._append_s + wait_s)
         made: Floats = np.where(self.waits_for_commit, wanted, np.minimum(wanted, most))
         return made

@@ -30,7 +30,6 @@ class Producers:
         plan, partitions = state.plan, state.partitions
         self.entries = plan.producers
         self.count = len(plan.producers)
-        self._loads, self._loads_from_s, self._loads_until_s = np.zeros(0), math.inf, math.inf
         of_topic = [partitions.of_topic(each.topic) for each in plan.producers]
         self.partition: Ints = np.concatenate([np.zeros(0, np.intp), *of_topic])
         self.producer: Ints = np.repeat(np.arange(self.count), list(map(len, of_topic)))
@@ -83,14 +82,6 @@ class Producers:
 
     def total(self, values: Floats | Mask) -> Floats:
         return total_by(self.producer, values, self.count)
-
-    def loads_at(self, time_s: float) -> tuple[Floats, float]:
-        """The record value bytes that each is due to send, and when that next changes."""
-        if not self._loads_from_s <= time_s < self._loads_until_s:
-            rates = (p.load.rate_at(time_s) if p.sends_at(time_s) else 0.0 for p in self.entries)
-            self._loads, self._loads_from_s = np.fromiter(rates, float), time_s
-            self._loads_until_s = min(each.next_change_s(time_s) for each in self.entries)
-        return self._loads, self._loads_until_s
 
     def running_at(self, time_s: float) -> Mask:
         return (self._start_s <= time_s) & (time_s < self._stop_s)

@@ -65,6 +65,11 @@ def reason(
             return f"the {where} would run out at {at} ({detail})"
         case "behind":
             return f"{where} would keep {detail}, from {at} on"
+        case "no_quorum":
+            return (
+                f"the controllers have no majority from {at} on, so no leader can be elected. "
+                "Keep most of them up, or name others in cluster.controllers"
+            )
         case "above_sustained":
             rate, sustained = wording.rate(finding.value), wording.rate(finding.limit)
             return (

@@ -198,6 +198,16 @@ def test_two_of_four_controllers_are_no_majority():
     assert run(values | {"cluster.controllers": {"brokers": [1, 2, 4]}}).verdict == "pass"
 
 
+def test_draining_the_brokers_that_are_the_controllers_is_no_pass():
+    events = [event("1m", add_brokers=3), event("2m", remove_brokers=[1, 2])]
+    values = {"producers.p.rate": "1 MB/s", "events": events}
+    assert run(values | {"cluster.controllers": {"brokers": [3]}}).verdict == "pass"
+    # One of three is left.
+    result = run(values | {"cluster.controllers": "brokers"})
+    assert result.verdict == "at_risk"
+    assert [found(result, "no_quorum").time_s] == near(times_s(result, "removed"))
+
+
 def test_a_spike_leaves_the_past_alone_and_scales_with_the_rest():
     spike = {"topics.t.history": "1d", "events": [event("10m", "20m", set={"load_factor": 3})]}
     result = run(spike | {"load_factor": 2})

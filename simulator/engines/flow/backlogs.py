@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ksim.cluster.producers import Producers
-from ksim.cluster.state import SAME_INSTANT_S, ClusterState
+from ksim.cluster.state import ClusterState
 from ksim.cluster.step import Produced
 from ksim.cluster.write_access import WriteAccess
+from ksim.engines.flow.offers import Offers
 from ksim.engines.flow.paths.produce import ProducePaths
 from ksim.engines.flow.solver.max_min import Sources
 from ksim.models.arrays import Floats, Mask, least_by, ratio
@@ -45,11 +46,11 @@ class Backlogs:
     def __init__(self, state: ClusterState, producers: Producers) -> None:
         self._state = state
         self._producers = producers
+        self.offers = Offers(state)
         self.backlog_bytes = np.zeros(producers.count)
         self._stranded_bytes = np.zeros(len(producers.producer))
         self._stalled_since_s = np.full(len(producers.producer), np.inf)
         self._accepted = History(0.0, np.zeros(producers.count))
-        self._is_lasting = False
 
     @property
     def waiting_bytes(self) -> Floats:
@@ -64,16 +65,6 @@ class Backlogs:
         self.backlog_bytes = self.backlog_bytes * factor
         self._stranded_bytes = self._stranded_bytes * factor[producers.producer]
         self._accepted.rescale(factor)
-
-    def carry_on(self) -> None:
-        """From now on every producer sends its lasting load: a daily curve's is its mean."""
-        self._is_lasting = True
-
-    def next_change_s(self) -> float:
-        """When a load next changes."""
-        if self._is_lasting:
-            return math.inf
-        return self._producers.loads_at(self._state.now_s + SAME_INSTANT_S)[1]
 
     def sending(self, access: WriteAccess, quantum_s: float) -> Sending:
         producers, producer = self._producers, self._producers.producer
@@ -199,11 +190,7 @@ class Backlogs:
     def _offered_values(self) -> tuple[Floats, Mask]:
         state, producers = self._state, self._producers
         present: Mask = np.append(state.zone_outages == 0, True)[producers.zone]
-        if self._is_lasting:
-            values = producers.of(lambda p: p.load.lasting_rate if math.isinf(p.stop_s) else 0.0)
-        else:
-            values, _ = producers.loads_at(state.now_s + SAME_INSTANT_S)
-        return np.where(present, values, 0.0), present
+        return np.where(present, self.offers.rates(), 0.0), present
 
     def _release(self, stalled: Mask) -> None:
         self.backlog_bytes += self._producers.total(self._stranded_bytes * ~stalled)

@@ -18,7 +18,7 @@ from ksim.engines.flow.requests import Counted, Flows
 from ksim.engines.flow.solver.max_min import Allocation, Readers, Sources, solve, unconstrained
 from ksim.engines.flow.solver.routes import Network
 from ksim.engines.flow.step_size import Horizon, Resolution, StepSizer
-from ksim.models.arrays import Floats, Mask, ratio, total_by
+from ksim.models.arrays import Floats, Mask, is_near, ratio, total_by
 from ksim.models.kafka.sharing import link_idle_share
 from ksim.monitors import invariants
 
@@ -54,6 +54,7 @@ class FlowEngine:
     def __init__(self, cluster: Cluster, resolution: Resolution) -> None:
         self.cluster = cluster
         self.backlogs = Backlogs(cluster.state, cluster.producers)
+        self.backlogs.offers.step_days(resolution.daily_step_s)
         self._wiring = Wiring(cluster)
         self._queues = Queues(cluster, self._wiring)
         self._sizer = StepSizer(resolution)
@@ -64,7 +65,9 @@ class FlowEngine:
         """Move the cluster, which has settled, to the next event."""
         cluster, start_s = self.cluster, self.cluster.state.now_s
         self._follow_changes()
-        free_s = min(until_s, cluster.next_change_s(), self.backlogs.next_change_s()) - start_s
+        free_s = (
+            min(until_s, cluster.next_change_s(), self.backlogs.offers.next_change_s()) - start_s
+        )
         delays_s = cluster.consumers.delay_s[cluster.consumers.delay_s > 0]
         quantum_s = min(self._sizer.quantum_s, free_s, float(delays_s.min(initial=math.inf)))
         reads = cluster.reads()
@@ -119,7 +122,7 @@ class FlowEngine:
         else:
             allocation = unconstrained(network, sources, tiers)
         flows, counted = queueing.flows, queueing.counted
-        if is_contended or not np.allclose(allocation.sources, flows.sent, rtol=1e-6, atol=0):
+        if is_contended or not is_near(allocation.sources, flows.sent, 1e-6):
             followed, consumed, *_ = allocation.readers
             flows = Flows(allocation.sources, followed, consumed, reads.fetching, backed_up)
             counted = self._queues.counter.count(flows, wait_s)
@@ -239,7 +242,7 @@ class FlowEngine:
                 times_s.append(horizon.next_s)
                 last_s = max(last_s, horizon.last_s)
         if len(cluster.consumers.delayed):
-            steady = np.allclose(rates.allocation.streams, self._last_streams, rtol=1e-9, atol=0)
+            steady = is_near(rates.allocation.streams, self._last_streams, 1e-9)
             times_s.append(cluster.consumers.seconds_to_delayed_bend(steady))
         if cluster.disks_can_fill:
             free_bytes = hardware.disk_bytes - cluster.logs.used_bytes

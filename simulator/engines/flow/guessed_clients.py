@@ -9,14 +9,12 @@ import math
 from dataclasses import replace
 
 from ksim.engines.flow.run import simulate
-from ksim.engines.flow.step_size import Resolution
+from ksim.engines.flow.step_size import ROUGH
 from ksim.models import headroom
 from ksim.models.findings import CPU_KINDS, SHORTAGE_KINDS, Doubt
 from ksim.results.result import Result
 from ksim.scenario import limits
 from ksim.scenario.plan import Change, Group, Plan, Producer
-
-_ANY_LONG_STEPS = Resolution(fewest_steps=1)
 
 
 def with_guessed_clients(result: Result) -> Result:
@@ -24,7 +22,7 @@ def with_guessed_clients(result: Result) -> Result:
     if result.with_many_clients or not result.plan.has_guessed_clients:
         return result
     plan = with_many_clients(result.plan)
-    busier = simulate(replace(plan, sample_interval_s=plan.duration_s), resolution=_ANY_LONG_STEPS)
+    busier = simulate(replace(plan, sample_interval_s=plan.duration_s), resolution=ROUGH)
     result = replace(result, with_many_clients=busier.worst)
     kinds = SHORTAGE_KINDS if busier.bottleneck.resource in ("cpu", "network_thread") else CPU_KINDS
     harms = [each for each in busier.findings if each.kind in kinds]

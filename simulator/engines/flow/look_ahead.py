@@ -22,6 +22,7 @@ from ksim.cluster.state import SAME_INSTANT_S
 from ksim.cluster.step import Step
 from ksim.engines.flow.engine import FlowEngine
 from ksim.engines.flow.operations import outcome
+from ksim.engines.flow.step_size import LONG_DAILY_STEP_S
 from ksim.models import wording
 from ksim.models.arrays import Floats
 from ksim.models.findings import Finding
@@ -61,7 +62,7 @@ class LookAhead:
         cluster, was_overloaded = self._cluster, self._limit_monitor.is_overloaded
         cluster.keep_disks_from_filling()
         risks = [*self._play_rest_of_load(), *self._play_days()]
-        self._engine.backlogs.carry_on()
+        self._engine.backlogs.offers.carry_on()
         step, falling, settled = self._play_until_settled()
         self.operations = [outcome(task, self._engine, settled) for task in cluster.state.tasks]
         endless = [
@@ -69,6 +70,8 @@ class LookAhead:
             for each in self.operations
             if each.end_s is None
         ]
+        if not cluster.has_quorum:
+            risks.append(Finding("no_quorum", "at_risk", self._quorum_lost_s()))
         behind = [] if falling is None else self._behind(falling, bool(endless))
         # A bucket that a catch-up empties matters only if the load then suffers.
         if behind or (self._limit_monitor.is_overloaded and not was_overloaded):
@@ -108,6 +111,9 @@ class LookAhead:
         if not any(isinstance(each.load, Daily) for each in cluster.state.plan.producers):
             return []
         for _ in range(_MOST_DAYS):
+            # Once a whole day has shown the peak, the next ones only add up.
+            if cluster.state.now_s >= self._plan.last_change_s + DAY_S - SAME_INSTANT_S:
+                self._engine.backlogs.offers.step_days(LONG_DAILY_STEP_S)
             began_calm = not self._arrears().any() and not cluster.state.has_timers()
             credits, earlier = cluster.hardware.buckets.balance, len(self._emptied)
             self._play_for(DAY_S)
@@ -209,6 +215,10 @@ class LookAhead:
             self._empty_bucket(step, self._last_emptied_s(), rows[index], broker)
             for index, broker in np.argwhere(held_empty[rows])[:1].tolist()
         ]
+
+    def _quorum_lost_s(self) -> float:
+        events = self._cluster.state.timeline.events
+        return max((each.time_s for each in events if each.kind == "quorum_lost"), default=0.0)
 
     def _last_emptied_s(self) -> float:
         events = self._cluster.state.timeline.events

@@ -31,6 +31,8 @@ def _obstacle(engine: FlowEngine) -> str:
         return throttled
     if down := np.flatnonzero(state.in_service & ~state.running).tolist():
         return f"it waits for {wording.brokers(down)} to come back"
+    if not engine.cluster.has_quorum:
+        return "the controllers have no majority"
     for block in wiring.resources.blocks:
         if block.resource and (full := allocation.full[block.span]).any():
             return f"live traffic fills the {block.label} of {block.where(int(full.argmax()))}"

@@ -14,26 +14,23 @@ import numpy as np
 
 from ksim.engines.flow.guessed_clients import with_guessed_clients
 from ksim.engines.flow.run import simulate
-from ksim.engines.flow.step_size import Resolution
+from ksim.engines.flow.step_size import ROUGH
 from ksim.models import headroom
 from ksim.models.findings import CPU_KINDS, SHORTAGE_KINDS, Doubt, Finding
 from ksim.monitors.close_calls import with_close_calls
 from ksim.results.ranges import ceiling_factors
 from ksim.results.result import Resource, Result
 
-_ANY_LONG_STEPS = Resolution(fewest_steps=1)
 _HARMS = SHORTAGE_KINDS - CPU_KINDS - {"above_sustained"} | {"max_lost"}
 
 
-def with_own_error(result: Result, resolution: Resolution = _ANY_LONG_STEPS) -> Result:
+def with_own_error(result: Result) -> Result:
     """A run that is at risk already, or fails, stays as it is."""
     if result.findings:
         return result
     result = with_guessed_clients(result)
     result = result if result.findings else with_close_calls(result)
-    return (
-        result if result.findings else result.with_findings(*_at_low_ceilings(result, resolution))
-    )
+    return result if result.findings else result.with_findings(*_at_low_ceilings(result))
 
 
 def low_ceilings(result: Result) -> dict[Resource, float]:
@@ -51,14 +48,14 @@ def low_ceilings(result: Result) -> dict[Resource, float]:
     return {resource: max(ceiling_factors(resource).low, least) for resource in resources}
 
 
-def _at_low_ceilings(result: Result, resolution: Resolution) -> Iterator[Finding]:
+def _at_low_ceilings(result: Result) -> Iterator[Finding]:
     ceilings, growth = low_ceilings(result), _growth_ahead(result)
     peaks = {each.resource: each.peak for each in result.limits}
     if not any(peaks[resource] * growth > low for resource, low in ceilings.items()):
         return
     plan = replace(result.plan, ceilings={str(name): low for name, low in ceilings.items()})
     plan = replace(plan, sample_interval_s=plan.duration_s)
-    slower = simulate(plan, resolution=resolution, stop_at_first_failure=True)
+    slower = simulate(plan, resolution=ROUGH, stop_at_first_failure=True)
     resource = slower.bottleneck.resource
     if harm := next((each for each in slower.findings if each.kind in _HARMS), None):
         if resource not in ceilings:

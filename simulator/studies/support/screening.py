@@ -38,7 +38,7 @@ def screen(plan: Plan) -> Result:
     )
     if result.findings and all(is_close):
         return with_own_error(simulate(plan, stop_at_first_failure=True))
-    return with_own_error(result, _COARSE)
+    return with_own_error(result)
 
 
 def _hourly(plan: Plan) -> Plan:
