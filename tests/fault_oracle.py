@@ -84,10 +84,11 @@ def _verdict(given):
 
 
 def _disguised(given):
-    """With other names, and the keys of every mapping in reverse."""
+    """With other names, and the keys of every mapping in reverse. Pools give ids by their order."""
 
     def reversed_keys(pairs):
-        return dict(pairs[::-1])
+        is_pools = all(isinstance(value, dict) and "brokers" in value for _, value in pairs)
+        return dict(pairs if is_pools else pairs[::-1])
 
     renamed = re.sub(r"\b([tpg])([0-9])\b", lambda m: f"x{9 - int(m[2])}{m[1]}", json.dumps(given))
     return json.loads(renamed, object_pairs_hook=reversed_keys)
