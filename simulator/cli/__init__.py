@@ -4,7 +4,6 @@ Start at `run.py`. A command's module imports NumPy, pydantic and rich only insi
 keep `--help` fast.
 """
 
-import gc
 import io
 import os
 import sys
@@ -29,6 +28,7 @@ from ksim.cli import (
     validate,
 )
 from ksim.cli.output import guarded
+from ksim.parallel.jobs import collect_less_often
 
 app = typer.Typer(
     add_completion=False,
@@ -77,8 +77,8 @@ def _root(
 
 
 def main() -> None:
-    # Importing makes many objects and no garbage, and no matrix here is worth a second thread.
-    gc.set_threshold(100_000)
+    collect_less_often()
+    # No matrix here is worth a second thread.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal cannot encode must not cost the user a finished run.

@@ -1,5 +1,6 @@
 """One job, wherever it runs: it gives an answer or a `Failure`."""
 
+import gc
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
@@ -16,6 +17,11 @@ class Failure:
 
     message: str
     bad_input: bool = False
+
+
+def collect_less_often() -> None:
+    """For ksim's own processes. Imports and samples make many objects, and hardly any cycles."""
+    gc.set_threshold(100_000)
 
 
 def attempt(function: Callable[[Item], Answer], item: Item) -> Answer | Failure:

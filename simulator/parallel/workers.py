@@ -18,7 +18,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager
 from typing import Any, Self
 
-from ksim.parallel.jobs import Answer, Failure, Item, attempt
+from ksim.parallel.jobs import Answer, Failure, Item, attempt, collect_less_often
 from ksim.scenario.errors import InputError
 
 Progress = Callable[[float], None]
@@ -164,7 +164,7 @@ class Workers:
             self._stop_pool()
             self._pool_size = size
             self._pool = ProcessPoolExecutor(
-                size, initializer=_end_with, initargs=(os.getpid(),), env=_ONE_THREAD
+                size, initializer=_start_worker, initargs=(os.getpid(),), env=_ONE_THREAD
             )
         return self._pool
 
@@ -188,6 +188,11 @@ def _deaf_children() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start_worker(parent: int) -> None:
+    collect_less_often()
+    _end_with(parent)
 
 
 def _end_with(parent: int) -> None:

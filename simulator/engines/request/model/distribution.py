@@ -1,6 +1,7 @@
 """From the batches of a sample to the distribution of its records' latencies."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,6 +21,8 @@ PARTS = ("producer_wait", "network", "queue", "append", "replication_wait")
 _POINTS_OF_A_BATCH = 4
 _RESAMPLES = 24
 _BLOCKS = 4
+# Each bin holds about 1% of the records that are slower.
+_BIN_SHARES = np.append(1 - np.geomspace(1, 1e-5, 1200)[1:], 1.0)
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Intervals:
     def of(self, time_s: Floats) -> Ints:
         return np.minimum(self.end_s.searchsorted(time_s), len(self.end_s) - 1)
 
+    @cached_property
     def resampled_weights(self) -> Floats:
         """The bootstrap: each row draws every stratum's intervals again."""
         chance = np.random.default_rng(0)
@@ -54,6 +58,7 @@ class Intervals:
             counts[:, own] = chance.multinomial(len(own), [1 / len(own)] * len(own), _RESAMPLES)
         return counts * self.weight
 
+    @cached_property
     def block_weights(self) -> Floats:
         """Batch means: in each row, one consecutive block stands for all of the main stratum."""
         weighed_s = self.weight * np.diff(self.end_s, prepend=0.0)
@@ -92,20 +97,7 @@ def distribution(intervals: Intervals, batches: Batches) -> Distribution:
     weights = records * intervals.weight[interval]
     quantiles_s = _quantiles(latency_s, weights, SHARES)
 
-    def drifts(weights_by_interval: Floats) -> Floats:
-        """For each row that has records, the logarithm of its percentiles over the sample's."""
-        again_s = [
-            _quantiles(latency_s, records * each[interval], PERCENTILES)
-            for each in weights_by_interval
-            if each[interval].any()
-        ]
-        both_s = np.maximum([quantiles_s[AT_PERCENTILES], *again_s], 1e-9)
-        logs: Floats = np.log(both_s[1:] / both_s[0])
-        return logs
-
-    errors = _standard_errors(
-        drifts(intervals.resampled_weights()), drifts(intervals.block_weights())
-    )
+    errors = _errors(intervals, latency_s, interval, records, weights)
 
     def split(weights: Floats) -> Floats:
         later_s = total_by(row, weights, len(batches.owner)) @ batches.parts_s
@@ -115,6 +107,31 @@ def distribution(intervals: Intervals, batches: Batches) -> Distribution:
 
     slowest = latency_s >= min(quantiles_s[AT_PERCENTILES[1]], latency_s[weights > 0][-1])
     return Distribution(quantiles_s, errors, split(weights), split(weights * slowest))
+
+
+def _errors(
+    intervals: Intervals, rising_s: Floats, interval: Ints, records: Floats, weights: Floats
+) -> Floats:
+    """The other arrays are by latency. Each new weighting is summed over bins, not over those."""
+    below = np.cumsum(weights)
+    tops = np.unique(np.minimum(below.searchsorted(_BIN_SHARES * below[-1]), len(below) - 1))
+    tops[-1] = len(below) - 1
+    bins = np.repeat(np.arange(len(tops)), np.diff(tops, prepend=-1))
+    size = len(intervals.weight) * len(tops)
+    by_bin = total_by(interval * len(tops) + bins, records, size).reshape(-1, len(tops))
+
+    def logs(weights_by_interval: Floats) -> Floats:
+        """For each row that has records, the logarithm of its percentiles."""
+        below = np.cumsum(weights_by_interval @ by_bin, axis=1)
+        below = below[below[:, -1] > 0, :, None]
+        places = (below < PERCENTILES * below[:, -1:]).sum(axis=1)
+        found: Floats = np.log(np.maximum(rising_s[tops][places], 1e-9))
+        return found
+
+    own = logs(intervals.weight[None])
+    return _standard_errors(
+        logs(intervals.resampled_weights) - own, logs(intervals.block_weights) - own
+    )
 
 
 def _standard_errors(resampled: Floats, blocks: Floats) -> Floats:

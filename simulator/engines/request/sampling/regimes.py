@@ -1,6 +1,7 @@
 """Watches a run, sorts its steps into regimes, and chooses those that are worth a sample."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 
 import numpy as np
@@ -23,7 +24,7 @@ _BRIEF_SHARE_OF_RUN = 0.02
 _ALIKE = 0.05
 
 
-@dataclass
+@dataclass(eq=False)
 class Regime:
     """Steps with the same situation and about the same load."""
 
@@ -126,6 +127,19 @@ class RegimeClassifier:
                 return
         self.summaries.append(summary)
         self.regime_of.append(index)
+
+
+def brackets(regimes: Sequence[Regime]) -> dict[Regime, tuple[Regime, Regime]]:
+    """For each that differs from two others only by a load between theirs: those two."""
+    found = {}
+    for regime in regimes:
+        state = regime.situation, regime.catch_up
+        like = [each for each in regimes if (each.situation, each.catch_up) == state]
+        idlest, *_, busiest = sorted([regime, *like], key=lambda each: each.records_per_s)
+        loads = zip(idlest.load, regime.load, busiest.load, strict=True)
+        if regime not in (idlest, busiest) and all(low <= own <= high for low, own, high in loads):
+            found[regime] = idlest, busiest
+    return found
 
 
 def _is_quiet(summary: StepSummary) -> bool:
