@@ -6,6 +6,7 @@ import sys
 import traceback
 import warnings
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 
 import random_scenario
 
@@ -22,7 +23,7 @@ from ksim.scenario.text import document
 # and reordered. The rest take long steps, which is quicker and harder on the shortcuts.
 _TRANSFORMED_EVERY = 25
 _COARSE = Resolution(shortest_s=3, of_elapsed=0.1, of_shock=0.5, strained_share=1, fewest_steps=4)
-# Framing does not scale, so a verdict that this much more or less load changes proves nothing.
+# Framing does not scale, so a verdict that so small a change of load or CPU turns proves nothing.
 _BORDERLINE = 0.03
 
 
@@ -52,9 +53,8 @@ def _check(seed, given):
     if seed % _TRANSFORMED_EVERY == 1:
         assert _verdict(_disguised(given)) == result.verdict, "names or order changed the verdict"
     if seed % _TRANSFORMED_EVERY == 2 and isinstance(given["cluster"]["instance"], dict):
-        nearby = (given | {"load_factor": 1 + sign * _BORDERLINE} for sign in (-1, 1))
         scaled = _verdict(_scaled(seed, 2))
-        assert scaled == result.verdict or scaled in map(_verdict, nearby), "scale changed it"
+        assert scaled == result.verdict or scaled in _nearby_verdicts(result.plan, given), "scale changed it"
 
 
 def _check_convergence(result):
@@ -81,6 +81,13 @@ def _one_failure_at_a_time(result):
 
 def _verdict(given):
     return simulate(ksim.load(given).plan).verdict
+
+
+def _nearby_verdicts(plan, given):
+    """A load factor does nothing to an unlimited producer, so the CPU varies too."""
+    for factor in (1 - _BORDERLINE, 1 + _BORDERLINE):
+        yield _verdict(given | {"load_factor": factor})
+        yield simulate(replace(plan, ceilings={"cpu": factor})).verdict
 
 
 def _disguised(given):
