@@ -94,7 +94,7 @@ class Daily:
         return replace(self, low=self.low * factor, peak=self.peak * factor)
 
     def rate_at(self, time_s: float) -> float:
-        """The mean of the step that holds this time."""
+        """The mean of the step that holds this time. It is `mean_between`, without NumPy's cost."""
         middle_s = self.next_change_s(time_s) - self.step_s / 2
         half_step = math.pi * self.step_s / DAY_S
         phase = 2 * math.pi * (middle_s - self.peak_at_s) / DAY_S

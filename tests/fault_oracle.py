@@ -54,7 +54,8 @@ def _check(seed, given):
         assert _verdict(_disguised(given)) == result.verdict, "names or order changed the verdict"
     if seed % _TRANSFORMED_EVERY == 2 and isinstance(given["cluster"]["instance"], dict):
         scaled = _verdict(_scaled(seed, 2))
-        assert scaled == result.verdict or scaled in _nearby_verdicts(result.plan, given), "scale changed it"
+        nearby = _nearby_verdicts(result.plan, given)
+        assert scaled == result.verdict or scaled in nearby, "scale changed it"
 
 
 def _check_convergence(result):

@@ -16,6 +16,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, Self
 
 from ksim.parallel.jobs import Answer, Failure, Item, attempt, collect_less_often
@@ -27,6 +28,7 @@ MOST_JOBS = 1024
 _ORPHAN_CHECK_S = 0.5
 _QUICK_S = 5.0
 # Every core already has a process, so NumPy's own threads would only fight over them.
+_JOBS: ContextVar[int | None] = ContextVar("jobs", default=None)
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -37,10 +39,10 @@ def answer_of(answer: Answer | Failure) -> Answer:
     return answer
 
 
-def is_main() -> bool:
-    """False inside a worker, of ksim's or of any other pool."""
+def spare_jobs() -> int | None:
+    """For work within a run: the `jobs` of the study round it, and 1 in any pool's worker."""
     in_main_thread = threading.current_thread() is threading.main_thread()
-    return in_main_thread and multiprocessing.parent_process() is None
+    return _JOBS.get() if in_main_thread and multiprocessing.parent_process() is None else 1
 
 
 def part_of(progress: Progress | None, start: float, end: float) -> Progress | None:
@@ -70,9 +72,11 @@ class Workers:
             self._remote = Remote(scheduler)
 
     def __enter__(self) -> Self:
+        self._outer_jobs = _JOBS.set(self._jobs)
         return self
 
     def __exit__(self, *_: object) -> None:
+        _JOBS.reset(self._outer_jobs)
         self._stop_pool()
         if self._remote:
             self._remote.close()

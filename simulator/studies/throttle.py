@@ -103,11 +103,11 @@ def throttle(
     searching = part_of(progress, 0, 0.7 if latency else 1)
     with Workers(jobs, scheduler) as workers:
         answer = search(parameter, limits_latency(scenario), workers, searching)
+        if latency and answer.parameter == "throttle" and answer.recommended:
+            answer = replace(answer, latency=parameter.latency_effect(answer.recommended))
     if not parameter.allows_for_error:
         note = f"This leaves no margin. Even without events, it is {calm.reason}."
         answer = replace(answer, notes=(*answer.notes, note))
-    if latency and answer.parameter == "throttle" and answer.recommended:
-        return replace(answer, latency=parameter.latency_effect(answer.recommended))
     return answer
 
 

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import ksim
 from ksim.models.constants import all_constants
+from ksim.studies.measured.fitting import OUTLIER
 
 MODELS = Path(__file__).parents[2] / "models"
 
@@ -83,7 +84,6 @@ GROUPS = {
 GRID_STEP = 1.25
 LEAST_GAIN = 0.05  # of the loss. Less than that is within what another seed would change
 BROKEN_BOUND = 10  # more than a closer fit elsewhere can make up for
-OUTLIER = 0.25  # as in `ksim calibrate`
 
 
 def fit(group, earlier, jobs=None):

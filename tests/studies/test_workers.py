@@ -9,7 +9,7 @@ import pytest
 
 from ksim import InputError
 from ksim.parallel.jobs import Failure
-from ksim.parallel.workers import Workers
+from ksim.parallel.workers import Workers, spare_jobs
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -34,6 +34,13 @@ def test_a_job_that_kills_its_process_loses_no_other():
         answers = workers.map(lambda number: os._exit(1) if number == 2 else number, range(7))
     assert "died" in answers.pop(2).message
     assert answers == [0, 1, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_job_of_a_study_samples_latency_on_its_own_core(jobs):
+    with Workers(jobs) as workers:
+        assert workers.map(lambda _: spare_jobs(), range(2)) == [1, 1]
+    assert spare_jobs() is None
 
 
 @pytest.mark.parametrize("jobs", [0, -1, 10**6])

@@ -23,7 +23,7 @@ _NO_EFFECT = 1e-3
 _PROBES = (-math.log(10), -math.log(3), math.log(3), math.log(10))
 _MOST_ROUNDS = 25
 # A miss beyond this pulls with a constant force, so that one bad reading cannot decide a fit.
-_OUTLIER = 0.25
+OUTLIER = 0.25
 # Few readings say little about their own noise. So 10%, about the spread between repeated runs
 # of real brokers, counts as if this many more readings had shown it.
 _USUAL_NOISE = 0.10
@@ -114,7 +114,7 @@ class Problem:
     def solve(self, start: Floats) -> Fit:
         # From afar every miss looks like an outlier, and the robust loss would crawl.
         point = self._descend(start, "linear")
-        if np.abs(self.at(point)[0]).max() > _OUTLIER / 2:
+        if np.abs(self.at(point)[0]).max() > OUTLIER / 2:
             point = self._descend(point, "soft_l1")
         at_limit = np.minimum(point - self._low, self._high - point) < _STEP
         return Fit(point, self.at(point)[0], self.slopes(point), at_limit)
@@ -129,7 +129,7 @@ class Problem:
             self.slopes,
             bounds=(self._low - 1e-9, self._high + 1e-9),
             loss=loss,
-            f_scale=_OUTLIER,
+            f_scale=OUTLIER,
             ftol=1e-3,
             xtol=3e-3,
             gtol=1e-4,

@@ -64,7 +64,7 @@ class Check:
 
 @dataclass(frozen=True)
 class Trial:
-    """One cluster through every check, as far as the first that it does not pass."""
+    """One cluster through one check, which is its `case`."""
 
     volume: Volume
     scenario: str
@@ -117,7 +117,7 @@ def cheapest_volume(checks: Sequence[Check], shape: Shape) -> Fit:
     first = _Search(checks[:1], shape).run()
     if not first.best or len(checks) == 1:
         return first
-    every = _Search(checks, _starting_from(shape, first.best), first.failed).run()
+    every = _Search(checks, _starting_from(shape, first.best), [first.best, *first.failed]).run()
     return replace(every, runs=first.runs + every.runs)
 
 
@@ -130,9 +130,13 @@ def _judged_without_latency(scenario: Scenario) -> Outcome:
 
 
 class _Search:
-    def __init__(self, checks: Sequence[Check], shape: Shape, failed: Sequence[Trial] = ()) -> None:
+    """A volume is put through the checks only as far as the question about it needs."""
+
+    def __init__(
+        self, checks: Sequence[Check], shape: Shape, earlier: Sequence[Trial] = ()
+    ) -> None:
         self._checks, self._shape = list(checks), shape
-        self._trials = {trial.volume: trial for trial in failed}
+        self._trials = {(trial.volume, trial.case): trial for trial in earlier}
         self._runs = 0
 
     def run(self) -> Fit:
@@ -152,16 +156,16 @@ class _Search:
                 start = min(bisect.bisect_left(sizes, shape.likely_disk_bytes), len(ladder) - 1)
                 if self._try(ladder[start]).passes:
                     best = self._down_from(ladder, start)
-                elif self._try(ladder[start]).lacks_cpu or self._alike(
-                    ladder[start], speeds[-1][-1]
+                elif self._try(ladder[start]).lacks_cpu or self._all_alike(
+                    ladder[start], speeds[-1]
                 ):
                     break
                 else:
                     best = self._up_from(ladder, start, len(ladder) - 1) or best
                     if not best and self._try(ladder[start]).causes != {"disk"}:
                         slowest_worth_trying = self._first_unlike(ladder[start], speeds, speed + 1)
-        failed = tuple(trial for trial in self._trials.values() if not trial.passes)
-        return Fit(self._trials[best] if best else None, failed, self._runs)
+        failed = {trial.volume: trial for trial in self._trials.values() if not trial.passes}
+        return Fit(self._try(best) if best else None, tuple(failed.values()), self._runs)
 
     @property
     def _too_small_bytes(self) -> float:
@@ -176,7 +180,7 @@ class _Search:
         """The first speed from `low` on that does not fail for the same reason."""
         last = max(len(speeds) - 1, low)
         return bisect.bisect(
-            speeds, False, low, last, key=lambda ladder: not self._alike(failing, ladder[-1])
+            speeds, False, low, last, key=lambda ladder: not self._all_alike(failing, ladder)
         )
 
     def _down_from(self, ladder: Ladder, high: int) -> Volume:
@@ -197,8 +201,11 @@ class _Search:
     def _up_from(self, ladder: Ladder, low: int, high: int, stride: int = 1) -> Volume | None:
         """The smallest that passes above `low`, which fails."""
         causes, one, other = self._try(ladder[low]).causes, ladder[low], ladder[high]
-        only_larger = replace(one.storage, size_bytes=other.storage.size_bytes) == other.storage
-        if low == high or (only_larger and causes != {"disk"}) or self._alike(one, other):
+        if (
+            low == high
+            or (_only_larger(one, other) and causes != {"disk"})
+            or self._alike(one, other)
+        ):
             return None
         middle = (low + high + 1) // 2
         if causes == {"disk"}:  # the estimate is seldom far off
@@ -208,18 +215,35 @@ class _Search:
         below = self._up_from(ladder, low, middle) if middle > low + 1 else None
         return below or self._up_from(ladder, middle, high, 2 * stride)
 
-    def _alike(self, one: Volume, other: Volume) -> bool:
-        return bool(self._try(one).causes & self._try(other).causes)
+    def _all_alike(self, failing: Volume, ladder: Ladder) -> bool:
+        """The largest speaks for a ladder, unless it only adds room and room is not the trouble."""
+        trial, size_bytes = self._try(failing), failing.storage.size_bytes
+        same = next((each for each in ladder if each.storage.size_bytes >= size_bytes), ladder[-1])
+        needs_room = trial.lacks_room or "disk" in trial.causes
+        largest_helps = needs_room or not _only_larger(same, ladder[-1])
+        return self._alike(failing, ladder[-1] if largest_helps else same)
+
+    def _alike(self, failing: Volume, other: Volume) -> bool:
+        """Whether the other fails the same check for one of the same causes."""
+        trial = self._try(failing)
+        check = next(each for each in self._checks if each.name == trial.case)
+        return bool(trial.causes & self._once(check, other).causes)
 
     def _try(self, volume: Volume) -> Trial:
-        if volume not in self._trials:
-            for check in self._checks:
-                self._trials[volume] = trial = self._through(check, volume)
-                if not trial.passes:
-                    # The check that one volume fails is the likeliest to fail the next.
-                    self._checks.sort(key=lambda each: each is not check)
-                    break
-        return self._trials[volume]
+        """The first failure, or the last pass."""
+        for check in sorted(self._checks, key=lambda each: (volume, each.name) not in self._trials):
+            trial = self._once(check, volume)
+            if not trial.passes:
+                break
+        return trial
+
+    def _once(self, check: Check, volume: Volume) -> Trial:
+        if (volume, check.name) not in self._trials:
+            self._trials[volume, check.name] = trial = self._through(check, volume)
+            if not trial.passes:
+                # The check that one volume fails is the likeliest to fail the next.
+                self._checks.sort(key=lambda each: each is not check)
+        return self._trials[volume, check.name]
 
     def _through(self, check: Check, volume: Volume) -> Trial:
         name = check.scenario.plan.name
@@ -232,6 +256,10 @@ class _Search:
         full = fullness(changed, outcome)
         headroom = None if outcome.passes else 1 / max(full, 1.0) - 1
         return Trial(volume, name, _reason(outcome), outcome.causes, outcome, check.name, headroom)
+
+
+def _only_larger(one: Volume, other: Volume) -> bool:
+    return replace(one.storage, size_bytes=other.storage.size_bytes) == other.storage
 
 
 def _reason(outcome: Outcome) -> str:

@@ -11,15 +11,12 @@ import numpy as np
 
 from ksim.engines.flow.own_error import with_own_error
 from ksim.engines.flow.run import simulate
-from ksim.engines.flow.step_size import Resolution
+from ksim.engines.flow.step_size import LONG_DAILY_STEP_S, ROUGH
 from ksim.models.load import DAY_S, Daily, Steps
 from ksim.results.result import Result
 from ksim.scenario.plan import Change, Event, Plan
 
-_HOUR_S = 3600.0
-_COARSE = Resolution(
-    shortest_s=4.0, of_elapsed=0.02, of_shock=0.2, strained_share=0.3, fewest_steps=4
-)
+_COARSE = replace(ROUGH, shortest_s=4.0, fewest_steps=4)
 _RECOVERY_ERROR_S = 20.0
 
 
@@ -43,7 +40,7 @@ def screen(plan: Plan) -> Result:
 
 def _hourly(plan: Plan) -> Plan:
     end_s = max(plan.duration_s, DAY_S)
-    edges_s = np.union1d(np.arange(0, end_s, _HOUR_S), [plan.duration_s, end_s])
+    edges_s = np.union1d(np.arange(0, end_s, LONG_DAILY_STEP_S), [plan.duration_s, end_s])
 
     def stepped(curve: Daily) -> Steps:
         rates = curve.mean_between(edges_s[:-1], edges_s[1:])

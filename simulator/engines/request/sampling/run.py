@@ -16,6 +16,7 @@ Example: for 294 s of five minutes a sample's p99 is 20 ms, and for 6 s the same
 a new leader. That is 2% of the records, so the p99 of those five minutes is 2 s.
 """
 
+import gc
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -28,7 +29,7 @@ from ksim.engines.request.sampling.compose import Columns, Composer
 from ksim.engines.request.sampling.regimes import Regime, RegimeClassifier, brackets
 from ksim.engines.request.sampling.window import Sample, sample
 from ksim.monitors import latency_limits
-from ksim.parallel.workers import Progress, Workers, answer_of, is_main, part_of
+from ksim.parallel.workers import Progress, Workers, answer_of, part_of, spare_jobs
 from ksim.results.latency import Latency
 from ksim.results.result import Result
 from ksim.scenario.plan import Plan
@@ -53,8 +54,7 @@ def sampled_run(
     tell = progress or (lambda done: None)
     classifier = RegimeClassifier(plan.duration_s)
     result = simulate(plan, lambda done: tell(done * _FLOW_SHARE_OF_WORK), observers=[classifier])
-    # A study's workers already use every core.
-    with Workers(None if is_main() else 1) as workers:
+    with Workers(spare_jobs()) as workers:
         sampler = _Sampler(classifier.choose(), plan.seed, workers)
         samples = sampler.samples(narrow, part_of(tell, _FLOW_SHARE_OF_WORK, 1.0))
     usable = [(regime, each) for regime, each in samples.items() if each.all_producers]
@@ -107,7 +107,9 @@ def _alike(one: Sample, other: Sample) -> bool:
 
 
 def _sample(job: tuple[Snapshot, int, int]) -> Sample:
-    return sample(*job)
+    found = sample(*job)
+    gc.collect()  # the model is one great cycle, and ksim's processes seldom collect
+    return found
 
 
 def with_latency(result: Result, latency: Latency, columns: Columns) -> Result:
