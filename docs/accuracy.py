@@ -86,7 +86,7 @@ def headline_row(
     score = scores.score(label, [each.outcome for each in group])
     error = f"{score.median_error:.0%}"
     if score.formula_median_error is not None:
-        error += f" (AWS's formula: {score.formula_median_error:.0%})"
+        error += f" (AWS's formula, where it applies: {score.formula_median_error:.0%})"
     signed = goals.signed_median(group)
     bias = (
         f"{abs(signed):.0%} too {'high' if signed > 0 else 'low'}" if abs(signed) >= 0.005 else "0%"
@@ -131,7 +131,8 @@ def ranges(found: Sequence[coverage.Point]) -> Iterator[str]:
     yield wrapped(
         "A [range](ranges.md) is the prediction times these factors. Each source was then left out"
         " in turn, and held against the ranges of the others. The width is the median of high over"
-        " low in that test. Shares and medians give each source one vote."
+        " low in that test. Shares and medians give each source one vote. A value is sorted by"
+        " what ksim predicted, as a user's is, so the counts differ a little from those further down."
     )
     tested = list(coverage.leaving_each_source_out(found))
     errors, rows = coverage.error_table(found), []
@@ -190,6 +191,7 @@ def section(validation: Validation, role) -> Iterator[str]:
         (
             (family, *(median(scores.counted(group, kind)) for kind in kinds))
             for family, group in sorted(by_family.items())
+            if any(scores.counted(group, kind) for kind in kinds)
         ),
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ksim.models.arrays import Floats
 
-DAY_S = 86400.0
+HOUR_S, DAY_S = 3600.0, 86400.0
 # A daily curve is played in steps of this length. Each carries the curve's exact mean, and the
 # highest lies within 0.04% of the swing below the true peak.
 DAILY_STEP_S = 600.0

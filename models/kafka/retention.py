@@ -111,6 +111,13 @@ class Retention:
     def kept_on_disk_s(self, rate: Floats) -> Floats:
         return np.minimum(self._total.span_s(rate), self._local.span_s(rate))
 
+    def lag_s(self, rate: Floats) -> Floats:
+        """The age of the oldest byte on disk at the peak, if only time limits it."""
+        keep_s = np.minimum(self._total.keep_s, self._local.keep_s)
+        rolls_by_age = rate * self._segment_s < self._segment_bytes
+        aging_s = np.where(rolls_by_age, self._segment_s, 0.0)
+        return keep_s + self._check_s + self._delete_delay_s + aging_s
+
     def past(self, ends: History, history_s: Floats, rate: Floats) -> Past:
         return Past(ends, history_s, np.where(self._is_old(history_s, rate), rate, 0.0))
 

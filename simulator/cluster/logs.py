@@ -1,7 +1,7 @@
 """The logs' past, their retention, and the disk space that they take."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -13,9 +13,8 @@ from ksim.models.arrays import Floats, Ints, ratio, total_by
 from ksim.models.history import History
 from ksim.models.kafka.placement import NOBODY
 from ksim.models.kafka.retention import Retention, Starts, Written
-from ksim.models.load import DAY_S, Daily
+from ksim.models.load import Daily
 
-FAR_FUTURE_S = 100 * 365 * DAY_S
 # The past of a daily curve is drawn in straight pieces: this long, or this many.
 _PAST_PIECE_S, _MOST_PAST_PIECES = 900.0, 200
 
@@ -26,7 +25,7 @@ class Logs:
         partitions = state.partitions
         topics = state.plan.topics
         self.history_s = np.array([topic.history_s for topic in topics])[partitions.topic]
-        self.starting_rate = self._stored(producers, producers.of(lambda each: each.history_rate))
+        self.starting_rate = self.stored(producers, producers.of(lambda each: each.history_rate))
         self._lingering = self._new_retention().lingering_bytes(self.history_s, self.starting_rate)
         self.past = History(-self.history_s.max(), self._lingering)
         for time_s, ends in self._history(producers):
@@ -108,29 +107,13 @@ class Logs:
             self._state.running | (used < 1), used, np.maximum(used, self.used_bytes)
         )
 
-    def forecast(self, rates: Floats, producers: Producers) -> Callable[[float], Floats]:
-        """The bytes on each disk after so many seconds at these rates. This ends the record."""
-        state, partitions, starts = self._state, self._partitions, self._starts()
-        self.past.record(state.now_s + FAR_FUTURE_S, partitions.log_end + rates * FAR_FUTURE_S)
-        # Under a daily curve, a log that keeps part of a day is largest just after the peak.
-        swings = producers.of(
-            lambda each: (
-                each.load.swing_bytes if isinstance(each.load, Daily) and each.lasting_rate else 0.0
-            )
-        )
-        kept_s = self.retention.kept_on_disk_s(rates)
-        by_time = np.isfinite(kept_s) & (kept_s == self.retention.kept_on_disk_s(0 * rates))
-        part_day = np.abs(np.sin(np.pi * np.where(by_time, kept_s, 0.0) / DAY_S))
-        above_mean = 2 * self._stored(producers, swings) * part_day
+    def start_at_peak(self, then: Written) -> Floats:
+        """At some later time."""
+        return self.retention.starts(self._starts(), then, self._aged).at_peak
 
-        def used_bytes(after_s: float) -> Floats:
-            end = partitions.log_end + rates * after_s
-            then = Written(state.now_s + after_s, end, end, end, rates)
-            size = end - self.retention.starts(starts, then, self._aged).at_peak
-            size += np.where(after_s > kept_s + DAY_S, above_mean, 0.0)
-            return self._by_disk(np.broadcast_to(size, self._held.shape)) * state.running
-
-        return used_bytes
+    def on_disks(self, size_bytes: Floats) -> Floats:
+        """From the size of each log to `[volume, broker]`, for the brokers that are running."""
+        return self._by_disk(np.broadcast_to(size_bytes, self._held.shape)) * self._state.running
 
     def pending_bytes(self) -> Floats:
         """By partition: what is yet to be uploaded or cleaned."""
@@ -156,9 +139,9 @@ class Logs:
             lead = curve.lead_bytes(written_s[:, index] - topic_s[index])
             values[:, index] += lead - lead[0]
         for time_s, by_producer in zip(ordered_s.tolist(), values, strict=True):
-            yield time_s, self._stored(producers, by_producer)
+            yield time_s, self.stored(producers, by_producer)
 
-    def _stored(self, producers: Producers, values: Floats) -> Floats:
+    def stored(self, producers: Producers, values: Floats) -> Floats:
         """From record values by producer to stored bytes by partition."""
         stored = (values * producers.stored_per_value)[producers.producer] * producers.share
         return total_by(producers.partition, stored, self._partitions.count)

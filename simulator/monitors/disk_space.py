@@ -1,18 +1,16 @@
 """Holds the brokers' disks against their size, and against `max_disk_used`."""
 
-from collections.abc import Callable, Iterator
-
-import numpy as np
+from collections.abc import Iterator
 
 from ksim.cluster.cluster import Cluster
-from ksim.cluster.logs import FAR_FUTURE_S
+from ksim.cluster.forecast import Forecast
 from ksim.models import wording
 from ksim.models.arrays import Floats
 from ksim.models.findings import Finding, Severity
+from ksim.monitors.ahead import follow
 from ksim.monitors.peaks import Peak
 
 _FULL = 1 - 1e-5
-_PROBES = 24
 
 
 class DiskSpace:
@@ -44,23 +42,14 @@ class DiskSpace:
         return self._full.broken or (self._limit.broken and self._expect.max_disk_used is not None)
 
     def see(self, start_s: float, end_s: float) -> None:
-        self._see(start_s, end_s, self._used)
+        used = self._used
+        self._limit.see(start_s, end_s, used)
+        self._full.see(start_s, end_s, used)
 
-    def see_forecast(self, now_s: float, used_bytes: Callable[[float], Floats]) -> None:
-        """`used_bytes` is `[volume, broker]`, so many seconds from now."""
-
-        def used(after_s: float) -> Floats:
-            return (used_bytes(after_s) / self._cluster.hardware.disk_bytes).ravel()
-
-        early_s = 0.0
-        for late_s in np.geomspace(60, FAR_FUTURE_S, _PROBES).tolist():
-            late = used(late_s)
-            for peak in (self._limit, self._full):
-                if not peak.broken and late.max() > peak.limit:
-                    at_s = now_s + _crossing_s(used, peak.limit, early_s, late_s)
-                    peak.see(at_s, at_s, late)
-            self._see(now_s + late_s, now_s + late_s, late)
-            early_s = late_s
+    def see_forecast(self, forecast: Forecast) -> None:
+        logs, disk_bytes = self._cluster.logs, self._cluster.hardware.disk_bytes
+        peaks = self._limit, self._full
+        follow(forecast, lambda sizes: (logs.on_disks(sizes) / disk_bytes).ravel(), peaks)
 
     def findings(self) -> Iterator[Finding]:
         """One that is over a default limit and then fills is told as the latter."""
@@ -89,18 +78,3 @@ class DiskSpace:
         volume, broker = divmod(disk, self._cluster.state.brokers)
         is_one_of_several = self._cluster.state.partitions.log_dirs[broker] > 1
         return wording.brokers([broker]) + (f" (volume {volume + 1})" if is_one_of_several else "")
-
-    def _see(self, start_s: float, end_s: float, used: Floats) -> None:
-        self._limit.see(start_s, end_s, used)
-        self._full.see(start_s, end_s, used)
-
-
-def _crossing_s(
-    used: Callable[[float], Floats], limit: float, early_s: float, late_s: float
-) -> float:
-    while late_s - early_s > max(1.0, 1e-3 * late_s):
-        middle_s = (early_s + late_s) / 2
-        early_s, late_s = (
-            (early_s, middle_s) if used(middle_s).max() > limit else (middle_s, late_s)
-        )
-    return late_s

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ksim.cluster.cluster import Cluster
+from ksim.cluster.forecast import Forecast
 from ksim.cluster.resources import ResourceKind, TrafficClass
 from ksim.cluster.state import SAME_INSTANT_S
 from ksim.cluster.step import Step
@@ -59,7 +60,7 @@ class LimitMonitor:
         if not step.moved.strained:
             self.calm_until_s = step.end_s
         self.disks.see(*span)
-        self._exhaustion.see(step.start_s)
+        self._exhaustion.see(*span)
         self._see_cpu(step)
         self._see_losses(step)
         if state.plan.cluster.is_express:
@@ -67,6 +68,10 @@ class LimitMonitor:
             shares = moved / self._sustained_rates()
             for mean, share in zip(self._client_bytes, shares, strict=True):
                 mean.see(step.start_s, step.for_s, share)
+
+    def see_forecast(self, forecast: Forecast) -> None:
+        self.disks.see_forecast(forecast)
+        self._exhaustion.see_forecast(forecast)
 
     @property
     def has_failed(self) -> bool:

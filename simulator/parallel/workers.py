@@ -27,8 +27,8 @@ Progress = Callable[[float], None]
 MOST_JOBS = 1024
 _ORPHAN_CHECK_S = 0.5
 _QUICK_S = 5.0
-# Every core already has a process, so NumPy's own threads would only fight over them.
 _JOBS: ContextVar[int | None] = ContextVar("jobs", default=None)
+# Every core already has a process, so NumPy's own threads would only fight over them.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 

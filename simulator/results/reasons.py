@@ -138,7 +138,9 @@ def _exhausted(finding: Finding) -> str:
         needs = f"the partitions and connections of {where} take {wording.size(value)}"
         return f"{needs} of its heap, which holds {wording.size(limit)}"
     if finding.kind == "out_of_maps":
-        needs = f"the segments of {where} take {value:,.0f} memory maps"
+        needs = (
+            f"the segments of {where} {'would ' * finding.is_ahead}take {value:,.0f} memory maps"
+        )
         return f"{needs}, and Linux allows {limit:,.0f} (cluster.max_map_count)"
     if finding.kind == "out_of_connections":
         return f"{where} needs {value:,.0f} connections, and with IAM it takes {limit:,.0f}"

@@ -22,7 +22,7 @@ from ksim.models.kafka.settings import (
     ProducerSettings,
     TopicSettings,
 )
-from ksim.models.load import Load
+from ksim.models.load import HOUR_S, Load, Steps
 from ksim.models.prices import Prices
 from ksim.scenario.ranges import Range
 
@@ -380,6 +380,17 @@ class Plan:
         clients: list[Producer | Group] = [*self.producers, *self.groups]
         times_s += [edge for each in clients for edge in (each.start_s, each.stop_s)]
         return max(filter(math.isfinite, times_s))
+
+    @cached_property
+    def eventful_hours(self) -> frozenset[int]:
+        """Counted from 0: those in which, or at whose edge, more changes than a daily curve."""
+        clients: list[Producer | Group] = [*self.producers, *self.groups]
+        times_s = {edge for each in clients for edge in (each.start_s, each.stop_s)}
+        loads = {each.load for stage in self.stages for each in stage.producers}
+        times_s.update(*(each.times_s for each in loads if isinstance(each, Steps)))
+        times_s = times_s - {0.0, math.inf} | {event.at_s for event in self.events}
+        hours = [time_s / HOUR_S for time_s in times_s]
+        return frozenset([*map(math.floor, hours), *(math.ceil(hour) - 1 for hour in hours)])
 
     def pooled_records(self, producer: Producer) -> float:
         """What one client holds when its buffer runs out of batches before it does of bytes."""

@@ -54,7 +54,8 @@ class FlowEngine:
     def __init__(self, cluster: Cluster, resolution: Resolution) -> None:
         self.cluster = cluster
         self.backlogs = Backlogs(cluster.state, cluster.producers)
-        self.backlogs.offers.step_days(resolution.daily_step_s)
+        if resolution.skims_calm_hours:
+            self.backlogs.offers.skim_calm_hours()
         self._wiring = Wiring(cluster)
         self._queues = Queues(cluster, self._wiring)
         self._sizer = StepSizer(resolution)

@@ -13,18 +13,20 @@ Example: a link with 900 GB of credits carries 150 MB/s against a baseline of 10
 behind, so the first leg settles, and the credits go after another 900 GB / 50 MB/s = 5 h.
 """
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from ksim.cluster.forecast import Forecast
 from ksim.cluster.state import SAME_INSTANT_S
 from ksim.cluster.step import Step
 from ksim.engines.flow.engine import FlowEngine
 from ksim.engines.flow.operations import outcome
-from ksim.engines.flow.step_size import LONG_DAILY_STEP_S
 from ksim.models import wording
-from ksim.models.arrays import Floats
+from ksim.models.arrays import Floats, ratio
 from ksim.models.findings import Finding
 from ksim.models.load import DAILY_STEP_S, DAY_S, Daily, Steps
 from ksim.monitors.event_log import describe_drain
@@ -43,6 +45,11 @@ _CREEP = 1e-6
 Play = Callable[[float], Step]
 
 
+class _Credits(NamedTuple):
+    time_s: float
+    balance: Floats
+
+
 class LookAhead:
     """`play` takes one step towards a time, and shows it to the monitors."""
 
@@ -54,6 +61,7 @@ class LookAhead:
         self._steps_left = _MOST_STEPS
         self._emptied: list[Finding] = []
         self._was_empty = cluster.hardware.buckets.empty
+        self._empty_in_a_dip_s: Floats | float = np.inf
         self._overtaken = False
         self.operations: list[Operation] = []
 
@@ -78,8 +86,8 @@ class LookAhead:
             risks += self._emptied[:1]
         if not any(risk.kind == "credits" for risk in risks):
             risks += self._overdrawn_volume(step) or self._draining_bucket(step)
-        forecast = cluster.logs.forecast(step.moved.appended, cluster.producers)
-        self._limit_monitor.disks.see_forecast(step.end_s, forecast)
+        forecast = Forecast(cluster.state, cluster.logs, cluster.producers, step.moved.appended)
+        self._limit_monitor.see_forecast(forecast)
         return [replace(each, is_ahead=True) for each in dict.fromkeys([*risks, *behind, *endless])]
 
     def _play_rest_of_load(self) -> list[Finding]:
@@ -113,15 +121,37 @@ class LookAhead:
         for _ in range(_MOST_DAYS):
             # Once a whole day has shown the peak, the next ones only add up.
             if cluster.state.now_s >= self._plan.last_change_s + DAY_S - SAME_INSTANT_S:
-                self._engine.backlogs.offers.step_days(LONG_DAILY_STEP_S)
+                self._engine.backlogs.offers.skim_calm_hours()
             began_calm = not self._arrears().any() and not cluster.state.has_timers()
             credits, earlier = cluster.hardware.buckets.balance, len(self._emptied)
-            self._play_for(DAY_S)
+            steps = self._steps_for(DAY_S)
+            day = [_Credits(step.end_s, cluster.hardware.buckets.balance) for step in steps]
             if began_calm and self._emptied[earlier:]:
                 break
             if began_calm and (cluster.hardware.buckets.balance >= credits * (1 - _CREEP)).all():
                 break
-        return self._emptied[:1] if self._emptied[earlier:] else []
+        if not self._emptied[earlier:]:
+            if began_calm and self._steps_left > 0:
+                self._empty_in_a_dip_s = self._first_dip_to_empty_s(credits, day)
+            return []
+        first = self._emptied[0]
+        return [replace(first, time_s=self._emptied_daily_since_s(first.time_s))]
+
+    def _emptied_daily_since_s(self, time_s: float) -> float:
+        for earlier_s in sorted(self._emptied_in_the_run_s(), reverse=True):
+            time_s = earlier_s if time_s - earlier_s < 1.5 * DAY_S else time_s
+        return time_s
+
+    def _first_dip_to_empty_s(self, before: Floats, day: list[_Credits]) -> Floats:
+        """A bucket that loses as much each day is first empty in a day's dip, not at its mean."""
+        balances = np.array([each.balance for each in day])
+        lost = before - balances[-1]
+        never_full = (balances < self._cluster.hardware.buckets.size).all(axis=0)
+        goes_on = never_full & (balances.min(axis=0) > 0) & (lost > before * _CREEP)
+        days = np.ceil(ratio(balances, np.broadcast_to(lost * goes_on, balances.shape), np.inf))
+        times_s = np.array([each.time_s for each in day])[:, None, None]
+        first_s: Floats = (times_s + days * DAY_S).min(axis=0)
+        return first_s
 
     def _play_until_settled(self) -> tuple[Step, int | None, bool]:
         """Returns the last step, who falls ever further behind, and whether it settled."""
@@ -131,7 +161,7 @@ class LookAhead:
             owed, given_up = self._arrears(), self._losses()
             followers, gaps = cluster.followers, cluster.followers.reading().gap_bytes
             layout = cluster.layout
-            step = self._play_for(leg_s)
+            (step,) = deque(self._steps_for(leg_s), maxlen=1)
             still_owed = self._arrears()
             change = still_owed - owed + self._losses() - given_up
             noise = _CREEP * leg_s * step.moved.appended.sum() + 10
@@ -156,13 +186,13 @@ class LookAhead:
                 return step, int(change.argmax()) if growing.any() else None, not unsettled
             leg_s *= 2
 
-    def _play_for(self, leg_s: float) -> Step:
+    def _steps_for(self, leg_s: float) -> Iterator[Step]:
         state = self._cluster.state
         until_s = state.now_s + leg_s
         while True:
-            step = self._step(until_s)
+            yield self._step(until_s)
             if state.now_s >= until_s - SAME_INSTANT_S or self._steps_left <= 0:
-                return step
+                return
 
     def _step(self, until_s: float) -> Step:
         step = self._play(until_s)
@@ -221,20 +251,23 @@ class LookAhead:
         return max((each.time_s for each in events if each.kind == "quorum_lost"), default=0.0)
 
     def _last_emptied_s(self) -> float:
+        ahead_s = (each.time_s for each in self._emptied)
+        return max([*self._emptied_in_the_run_s(), *ahead_s], default=0.0)
+
+    def _emptied_in_the_run_s(self) -> list[float]:
         events = self._cluster.state.timeline.events
-        in_the_run = (each.time_s for each in events if each.kind == "credits_empty")
-        return max([*in_the_run, *(each.time_s for each in self._emptied)], default=0.0)
+        return [each.time_s for each in events if each.kind == "credits_empty"]
 
     def _draining_bucket(self, step: Step) -> list[Finding]:
         cluster = self._cluster
         use = step.moved.use.copy()
         use[cluster.hardware.disk_kinds] *= cluster.state.running
         left_s = cluster.hardware.buckets.seconds_to_empty(use * (1 - _CREEP))
-        row, broker = np.unravel_index(left_s.argmin(), left_s.shape)
-        if np.isinf(left_s[row, broker]):
+        empty_s = np.minimum(step.end_s + left_s, self._empty_in_a_dip_s)
+        row, broker = np.unravel_index(empty_s.argmin(), empty_s.shape)
+        if np.isinf(empty_s[row, broker]):
             return []
-        time_s = step.end_s + float(left_s[row, broker])
-        return [self._empty_bucket(step, time_s, int(row), int(broker))]
+        return [self._empty_bucket(step, float(empty_s[row, broker]), int(row), int(broker))]
 
     def _empty_bucket(self, step: Step, time_s: float, row: int, broker: int) -> Finding:
         why = describe_drain(self._cluster, step.moved, row, broker)

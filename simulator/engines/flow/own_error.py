@@ -51,7 +51,7 @@ def low_ceilings(result: Result) -> dict[Resource, float]:
 def _at_low_ceilings(result: Result) -> Iterator[Finding]:
     ceilings, growth = low_ceilings(result), _growth_ahead(result)
     peaks = {each.resource: each.peak for each in result.limits}
-    if not any(peaks[resource] * growth > low for resource, low in ceilings.items()):
+    if all(peaks[resource] < low / growth for resource, low in ceilings.items()):
         return
     plan = replace(result.plan, ceilings={str(name): low for name, low in ceilings.items()})
     plan = replace(plan, sample_interval_s=plan.duration_s)
@@ -65,11 +65,13 @@ def _at_low_ceilings(result: Result) -> Iterator[Finding]:
 
 
 def _growth_ahead(result: Result) -> float:
-    """The most by which a producer's load, after the end, is above its highest in the run."""
-    offered = result.series.tables["producer"].metrics.get("OfferedBytesPerSec")
-    growth = 1.0
-    for index, producer in enumerate(result.plan.producers):
-        if offered is not None and 0 < producer.load.peak < math.inf:
-            most = float(np.nanmax(offered[:, index]))
-            growth = max(growth, producer.load.peak / max(most, 1.0))
-    return growth
+    """The most by which a load, after the end, could be above its highest in the run."""
+    plan, offered = result.plan, result.series.tables["producer"].metrics.get("OfferedBytesPerSec")
+    later_s = [*(each.at_s for each in plan.events), *(each.start_s for each in plan.groups)]
+    if max(later_s, default=0.0) >= plan.duration_s:
+        return math.inf
+    if offered is None:
+        return 1.0
+    peaks = np.array([[each.load.peak for each in stage.producers] for stage in plan.stages])
+    growth = peaks / np.maximum(np.nanmax(offered, axis=0), 1.0)
+    return float(growth[np.isfinite(growth)].max(initial=1.0))

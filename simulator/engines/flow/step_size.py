@@ -12,7 +12,6 @@ import numpy as np
 
 from ksim.cluster.readers import Reading
 from ksim.models.arrays import Floats, ratio
-from ksim.models.load import DAILY_STEP_S
 
 
 @dataclass(frozen=True)
@@ -25,11 +24,9 @@ class Resolution:
     strained_share: float = 0.04
     # Levels are drawn as straight lines between steps, and retention and the cache bend them.
     fewest_steps: int = 50
-    daily_step_s: float = DAILY_STEP_S
+    skims_calm_hours: bool = False  # of a daily curve
 
 
-# An hour's mean lies within 0.6% of a daily curve's swing below its peak.
-LONG_DAILY_STEP_S = 3600.0
 # For a run that only tries limits which are themselves known to tens of percent.
 ROUGH = Resolution(
     shortest_s=1.0,
@@ -37,7 +34,7 @@ ROUGH = Resolution(
     of_shock=0.2,
     strained_share=0.3,
     fewest_steps=1,
-    daily_step_s=LONG_DAILY_STEP_S,
+    skims_calm_hours=True,
 )
 
 

@@ -89,7 +89,7 @@ def margin(option: Option) -> str:
     room = []
     if option.headroom is not None:
         more = f"{option.headroom:.0%}" if option.headroom else "under 5%"
-        room.append(f"{more} more load{' with disks to match' * bool(option.storage)}")
+        room.append(f"{more} more load than today{', with disks to match' * bool(option.storage)}")
     room += [f"disks {option.disk_used:.0%} full"] * bool(option.disk_used)
     return "; ".join(room)
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ksim.models import wording
-from ksim.models.load import DAILY_STEP_S, DAY_S, Daily
+from ksim.models.load import DAILY_STEP_S, DAY_S, HOUR_S, Daily
 from ksim.scenario.errors import InputError, quoted, suggestion
 from ksim.scenario.loading import Scenario
 from ksim.scenario.plan import Change, Plan
 from ksim.scenario.text import paths
 from ksim.studies.support import demand
 
-_MINUTE_S, _HOUR_S = 60.0, 3600.0
+_MINUTE_S = 60.0
 _SETTLE_S = 5 * _MINUTE_S
 # Judgements, for a file that says nothing. Like a drill's recovery, each gives way to `expect`.
 DEFAULT_LAG = "5m"
@@ -139,7 +139,7 @@ def _drill(scenario: Scenario, index: int, name: str) -> Case:
     values: dict[str, object] = {
         "name": title.capitalize(),
         "events": [*changes, event],
-        "duration": f"{math.ceil(max(plan.duration_s, at_s + 2 * _HOUR_S))}s",
+        "duration": f"{math.ceil(max(plan.duration_s, at_s + 2 * HOUR_S))}s",
         "sample_interval": None,
         "ranges": {p: str(ends) for p, ends in plan.ranges if not p.startswith("events")} or None,
     }
@@ -159,11 +159,11 @@ def _start_s(plan: Plan) -> float:
     """So that brokers are missing at the peak. An hour's outage is centred on that of a day."""
     peak_s = demand.peak_time_s(plan)
     if any(isinstance(each.load, Daily) for each in plan.producers):
-        start_s = peak_s + DAILY_STEP_S - _HOUR_S / 2
+        start_s = peak_s + DAILY_STEP_S - HOUR_S / 2
         return math.floor(start_s if start_s >= 0 else start_s + DAY_S)
     if peak_s > 0:
         return math.floor(max(peak_s - _MINUTE_S, 0.0))
-    return _SETTLE_S if min(each.next_change_s(0.0) for each in plan.producers) > _HOUR_S else 0.0
+    return _SETTLE_S if min(each.next_change_s(0.0) for each in plan.producers) > HOUR_S else 0.0
 
 
 def _zone(plan: Plan) -> str:

@@ -1,7 +1,8 @@
 """A coarse run, which sorts candidates in a seventh of the time. It never confirms one.
 
-A daily curve is played in hourly steps, once, and recoveries in longer pieces. Waits, CPU and disk
-space come within 1% of a full run's, and a recovery within a few percent or ten seconds.
+A daily curve is played once, in hourly steps between events, and recoveries in longer pieces.
+Waits, CPU and disk space come within 1% of a full run's, and a recovery within a few percent or ten
+seconds.
 """
 
 import math
@@ -11,8 +12,8 @@ import numpy as np
 
 from ksim.engines.flow.own_error import with_own_error
 from ksim.engines.flow.run import simulate
-from ksim.engines.flow.step_size import LONG_DAILY_STEP_S, ROUGH
-from ksim.models.load import DAY_S, Daily, Steps
+from ksim.engines.flow.step_size import ROUGH
+from ksim.models.load import DAILY_STEP_S, DAY_S, HOUR_S, Daily, Steps
 from ksim.results.result import Result
 from ksim.scenario.plan import Change, Event, Plan
 
@@ -40,7 +41,9 @@ def screen(plan: Plan) -> Result:
 
 def _hourly(plan: Plan) -> Plan:
     end_s = max(plan.duration_s, DAY_S)
-    edges_s = np.union1d(np.arange(0, end_s, LONG_DAILY_STEP_S), [plan.duration_s, end_s])
+    fine_s = np.arange(0, end_s, DAILY_STEP_S)
+    is_kept = (fine_s % HOUR_S == 0) | np.isin(fine_s // HOUR_S, list(plan.eventful_hours))
+    edges_s = np.union1d(fine_s[is_kept], [plan.duration_s, end_s])
 
     def stepped(curve: Daily) -> Steps:
         rates = curve.mean_between(edges_s[:-1], edges_s[1:])
