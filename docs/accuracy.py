@@ -132,7 +132,7 @@ def ranges(found: Sequence[coverage.Point]) -> Iterator[str]:
         "A [range](ranges.md) is the prediction times these factors. Each source was then left out"
         " in turn, and held against the ranges of the others. The width is the median of high over"
         " low in that test. Shares and medians give each source one vote. A value is sorted by"
-        " what ksim predicted, as a user's is, so the counts differ a little from those further down."
+        " what ksim predicted, as a user's is, so the counts differ a little from those below."
     )
     tested = list(coverage.leaving_each_source_out(found))
     errors, rows = coverage.error_table(found), []

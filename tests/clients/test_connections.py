@@ -115,11 +115,11 @@ def test_out_of_heap(engine):
 
 
 def test_out_of_maps_once_retention_has_filled_the_logs():
-    """Twelve logs keep 3.6 GB in segments of 1 MiB, with two maps each."""
+    """Two maps for each MiB of an hour, five minutes to the next check and one to the deletion."""
     values = {"topics.t.config.segment.bytes": 2**20} | producer(rate="1 MB/s", record_size="10 kB")
     assert "out_of_maps" not in kinds(run(values))
     found = finding(run(values | {"cluster.max_map_count": 5000}), "out_of_maps")
-    assert found.value == near(2 * 3.6e9 / 2**20, 0.03)
+    assert found.value == near(2 * 3.96e9 / 2**20, 0.03)
 
 
 @in_both_engines

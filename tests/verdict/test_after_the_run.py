@@ -64,7 +64,7 @@ def test_a_log_that_keeps_whole_days_of_a_daily_curve_does_not_swing():
 
 
 def test_a_young_log_under_a_daily_curve_grows_with_the_curve():
-    """From midnight to its peak at 6h, a day writes more than the mean does, by the cosine's integral."""
+    """From midnight to its peak at 6h, a day writes more than its mean, by a cosine's integral."""
     lead_bytes = 19 * MB * DAY / (2 * math.pi)
     at_s = 2.25 * DAY
     size_bytes = 1.01 * (20 * MB * at_s + lead_bytes)
