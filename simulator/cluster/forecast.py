@@ -51,12 +51,14 @@ class Forecast:
         is_steady = after_s > self._lag_s
         end = self._end + np.where(is_steady, self.rates * after_s, self._written_bytes(after_s))
         then = Written(self.now_s + after_s, end, end, end, self.rates)
-        return end - self._logs.start_at_peak(then) + is_steady * self._above_mean
+        size: Floats = end - self._logs.start_at_peak(then) + is_steady * self._above_mean
+        return size
 
     def most_gain_bytes(self, early_s: float, late_s: float) -> Floats:
         """What a log could gain meanwhile and lose again. The others are largest at either end."""
         late, early = (self._written_bytes(np.minimum(s, self._lag_s)) for s in (late_s, early_s))
-        return (late - early) * self._by_time
+        gain: Floats = (late - early) * self._by_time
+        return gain
 
     def _written_bytes(self, after_s: Floats | float) -> Floats:
         turn = 2 * np.pi * after_s / DAY_S
