@@ -28,7 +28,7 @@ RTT_CROSS_ZONE_AWS = Constant(
 )
 RTT_CROSS_ZONE_OTHER = Constant(
     "rtt_cross_zone_other",
-    0.000754,
+    0.000756,
     "s",
     "fitted",
     "what one fetcher carries between the zones of a pod's cloud",

@@ -20,14 +20,14 @@ READS_IN_FLIGHT = Constant(
 )
 COLD_PROMOTED = Constant(
     "cold_promoted",
-    0.885,
+    0.876,
     "of the bytes read from disk",
     "fitted",
     "volume reads in the lab's backfill and pause runs; sendfile marks a large folio twice",
 )
 ONCE_READ_PROMOTED = Constant(
     "once_read_promoted",
-    0.433,
+    0.429,
     "of the new bytes that are read once",
     "fitted",
     "volume reads after the lab's pauses with two replicas",

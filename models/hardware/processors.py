@@ -21,16 +21,16 @@ CASCADE_LAKE = _speed("cascade_lake", 0.85, "guessed", _NEIGHBOURS)
 ICE_LAKE = _speed("ice_lake", 1.11, "fitted", _PER_PRICE)
 SAPPHIRE_RAPIDS = _speed("sapphire_rapids", 1.17, "fitted", _PER_PRICE)
 EMERALD_RAPIDS = _speed("emerald_rapids", 1.25, "guessed", "a small step above its predecessor")
-NAPLES = _speed("naples", 0.5, "fitted", _PER_PRICE)
+NAPLES = _speed("naples", 0.503, "fitted", _PER_PRICE)
 ROME = _speed("rome", 0.85, "guessed", _NEIGHBOURS)
 MILAN = _speed("milan", 1.0, "documented", "the reference, by definition")
-GENOA = _speed("genoa", 1.36, "fitted", _PER_PRICE)
-GRAVITON2 = _speed("graviton2", 0.89, "fitted", _PER_PRICE)
+GENOA = _speed("genoa", 1.34, "fitted", _PER_PRICE)
+GRAVITON2 = _speed("graviton2", 0.891, "fitted", _PER_PRICE)
 GRAVITON3 = _speed("graviton3", 1.31, "fitted", _PER_PRICE)
 GRAVITON4 = _speed("graviton4", 1.6, "guessed", "AWS claims up to 30% above Graviton3")
-ALTRA = _speed("altra", 0.94, "fitted", _PER_PRICE)
+ALTRA = _speed("altra", 0.944, "fitted", _PER_PRICE)
 LAB_VM = _speed(
-    "lab_vm", 0.68, "fitted", "broker CPU on the shared host of the lab's small requests"
+    "lab_vm", 0.7, "fitted", "broker CPU on the shared host of the lab's small requests"
 )
 
 PROCESSORS = {

@@ -10,7 +10,7 @@ _CHUNK = "Linux 6.12, writeback_chunk_size in fs/fs-writeback.c"
 
 BURST_TIME = Constant(
     "writeback_burst_s",
-    0.94,
+    0.997,
     "s of the volume",
     "fitted",
     "produce p99 during StreamNative's backfill; Linux writes half a second of each file in turn",
@@ -33,7 +33,7 @@ SYNC_WRITES = Constant(
 )
 SYNC_SPEED = Constant(
     "fsync_bytes_per_s",
-    3120000000.0,
+    2000000000.0,
     "B/s",
     "fitted",
     "StreamNative's fsync runs; a cloud volume's limit caps its mean rate, not that of one write",

@@ -11,7 +11,7 @@ CONSUME_RECORD = Constant(
 )
 POLLED_PARTITION = Constant(
     "consumer_polled_partition_s",
-    3.4e-6,
+    3.36e-06,
     "s",
     "fitted",
     "two consumers of 5,000 partitions (StreamNative); each poll visits all that are assigned",

@@ -12,18 +12,18 @@ _LAB_CPU = "broker CPU in the lab's plaintext runs"
 _LAB_TLS = "broker CPU in the lab's TLS runs"
 
 APPEND = Constant(
-    "cpu_append_s_per_byte", 1.7e-9, "s/B", "fitted", "one partition's ceiling on a 4-CPU pod"
+    "cpu_append_s_per_byte", 1.68e-09, "s/B", "fitted", "one partition's ceiling on a 4-CPU pod"
 )
 RECEIVE = Constant(
     "cpu_receive_s_per_byte", 0.4e-9, "s/B", "guessed", "two copies, from the socket to the heap"
 )
 PACKET = Constant(
-    "cpu_packet_s", 1.85e-6, "s", "fitted", "ceilings of 2- and 4-CPU pods at an MTU of 1500"
+    "cpu_packet_s", 1.87e-06, "s", "fitted", "ceilings of 2- and 4-CPU pods at an MTU of 1500"
 )
 SEND = Constant(
     "cpu_send_s_per_byte", 0.4e-9, "s/B", "guessed", "sendfile copies nothing; TCP's own cost"
 )
-ENCRYPT = Constant("cpu_encrypt_s_per_byte", 1.32e-09, "s/B", "fitted", _LAB_TLS)
+ENCRYPT = Constant("cpu_encrypt_s_per_byte", 1.26e-09, "s/B", "fitted", _LAB_TLS)
 DECRYPT_SHARE = Constant(
     "cpu_decrypt_share", 0.75, "of encrypting", "guessed", "the same cipher, and no file to read"
 )
@@ -48,7 +48,7 @@ REQUEST = Constant(
 )
 HAND_OVER = Constant(
     "cpu_hand_over_s",
-    0.000125,
+    0.000112,
     "s",
     "fitted",
     "broker CPU in KubeMQ's runs on GKE; threads wake for a request, poll, and sleep again",
@@ -60,7 +60,7 @@ CONSUMER_HAND_OVER = Constant(
     "guessed",
     "fetches wake together; the lab's run with six groups is too weak a hold for a fit",
 )
-WAKE_UP = Constant("cpu_wake_up_s", 0.00122, "s", "fitted", _LAB_CPU)
+WAKE_UP = Constant("cpu_wake_up_s", 0.00124, "s", "fitted", _LAB_CPU)
 STAYS_WARM = Constant(
     "cpu_stays_warm_s", 0.03, "s", "guessed", "the lab's runs say only that it is above 10 ms"
 )

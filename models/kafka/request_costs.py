@@ -4,14 +4,14 @@ from ksim.models.constants import Constant
 
 LINGER_OVERSHOOT = Constant(
     "linger_overshoot_s",
-    0.0002,
+    0.000313,
     "s",
     "fitted",
     "produce p50 at light load, on MSK and in the lab; the sender wakes a little late",
 )
 FETCHED_PARTITION = Constant(
     "cpu_fetched_partition_s",
-    2.39e-06,
+    3.08e-06,
     "s at each end",
     "fitted",
     "produce p50 with 5,000 partitions (StreamNative); a fetch visits all of its session",

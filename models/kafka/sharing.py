@@ -14,7 +14,7 @@ COMMIT_WEIGHT = Constant(
     "ingest during the catch-up in the lab's crash and silent runs",
 )
 COLD_WEIGHT = Constant(
-    "cold_weight", 0.745, "of a busy connection", "fitted", "ingest during the lab's backfill"
+    "cold_weight", 0.662, "of a busy connection", "fitted", "ingest during the lab's backfill"
 )
 COMMIT_GAPS = Constant(
     "commit_gaps", 0.277, "connections", "fitted", "ingest in the lab's ceiling and burst runs"

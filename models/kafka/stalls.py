@@ -21,7 +21,7 @@ PAUSE_WORK = Constant(
 )
 PAUSE_GROWTH = Constant(
     "gc_pause_growth",
-    0.4,
+    0.5,
     "exponent of the replicas",
     "fitted",
     "produce p99 with 12 replicas (the lab), 72 (MSK) and 5,000 (StreamNative)",
@@ -53,7 +53,7 @@ ROLL_SYNC_WAIT = Constant(
     "roll_sync_wait", 0.032, "of a burst of writeback", "fitted", "produce p99 on MSK's m5.2xlarge"
 )
 DELETE_SYNC_WAIT = Constant(
-    "delete_sync_wait", 0.17, "of a burst of writeback", "fitted", "produce p99 on MSK's m7g.large"
+    "delete_sync_wait", 0.136, "of a burst of writeback", "fitted", "produce p99 on MSK's m7g.large"
 )
 
 # A queue's wait grows without bound towards a full device, but the device's own queue is finite.

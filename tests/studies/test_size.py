@@ -5,7 +5,7 @@ import ksim
 from ksim.models.hardware import catalog
 from ksim.results.ranges import ceiling_factors
 from ksim.studies.sizing import bench, bounds, offers
-from ksim.studies.sizing.fitting import Shape, Trial, _Search
+from ksim.studies.sizing.fitting import Check, Shape, Trial, _Search
 
 SMALL = ("kafka.t3.small", "kafka.m5.large", "kafka.m7g.large")
 WITH_T3 = ON_MSK | {"cluster.kafka_version": "3.9.x"}
@@ -105,12 +105,14 @@ def test_a_pass_between_a_slow_volume_and_a_fast_one_is_found():
             mib_s, gib = volume.storage.throughput.peak / 2**20, volume.storage.size_bytes / 2**30
             trouble = "disk" if gib < 500 else {400: ""}.get(mib_s, f"{mib_s > 400}")
             passing = type("Passing", (), {"passes": not trouble})
-            return Trial(volume, "", trouble, frozenset([trouble] * bool(trouble)), passing)
+            causes = frozenset([trouble] * bool(trouble))
+            return Trial(volume, "", trouble, causes, passing, check.name)
 
     def usd(volume):
         return volume.storage.size_bytes + volume.storage.throughput.peak
 
-    found = Scripted([None], Shape("m5.8xlarge", 3, {}, [speeds], 1e11, usd)).run()
+    checks = [Check("healthy", tiny(), judge=None)]
+    found = Scripted(checks, Shape("m5.8xlarge", 3, {}, [speeds], 1e11, usd)).run()
     assert found.best.volume.text == "{type: gp3, size: 500 GiB, throughput: 400 MiB/s}"
 
 
