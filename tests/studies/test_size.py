@@ -104,7 +104,7 @@ def test_a_pass_between_a_slow_volume_and_a_fast_one_is_found():
         def _through(self, check, volume):
             mib_s, gib = volume.storage.throughput.peak / 2**20, volume.storage.size_bytes / 2**30
             trouble = "disk" if gib < 500 else {400: ""}.get(mib_s, f"{mib_s > 400}")
-            passing = type("Passing", (), {"passes": not trouble})
+            passing = type("Passing", (), {"passes": not trouble, "findings": ()})
             causes = frozenset([trouble] * bool(trouble))
             return Trial(volume, "", trouble, causes, passing, check.name)
 
