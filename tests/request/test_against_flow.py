@@ -88,8 +88,9 @@ def test_with_egress_full_both_are_near_real_brokers(name):
     file = ksim.examples()["az-failure"].parent / "measured" / "lab" / f"{name}.yaml"
     case = YAML(typ="safe").load(file)
     scenario, measured = ksim.load(case["scenario"]), case["checks"][0]["measured"]
-    by_requests, by_flow = per_s(scenario, "request"), per_s(scenario, "flow")
-    assert (by_requests, by_flow) == pytest.approx((measured, measured), rel=0.05)
+    # One run of requests varies by up to 5% with its seed.
+    by_requests = np.mean([per_s(scenario.with_set({"seed": n}), "request") for n in (1, 2, 3)])
+    assert (by_requests, per_s(scenario, "flow")) == pytest.approx((measured, measured), rel=0.05)
 
 
 def test_a_buffer_of_few_batches_leaves_connections_idle_that_the_flow_engine_fills():

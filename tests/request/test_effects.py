@@ -28,10 +28,10 @@ def rises(values):
     return (*(each[during].mean() / each[before].mean() for each in (p50, p99)), series)
 
 
-def rebuild(throttle, acks="all"):
+def rebuild(throttle, acks="all", seed=1):
     lost = {"broker": 3, "disk": "lost", "mode": "clean", "throttle": throttle}
     events = [{"at": "5m", "for": "1m", "fail": lost}]
-    return rises({"events": events, "producers.p.config.acks": acks})
+    return rises({"events": events, "producers.p.config.acks": acks, "seed": seed})
 
 
 def test_a_backfill_raises_p99_far_more_than_p50():
@@ -45,9 +45,12 @@ def test_an_unthrottled_rebuild_hurts_acks_all_more_than_acks_1():
     assert rebuild("unlimited")[1] > 5 * rebuild("unlimited", acks=1)[1]
 
 
+@pytest.mark.slow
 def test_a_fast_rebuild_hurts_more_than_a_slow_one_though_the_network_has_room():
-    (_, fast, series), (_, slow, _) = rebuild("250 MB/s"), rebuild("80 MB/s")
-    assert fast > 1.5 * slow
+    # One sample's p99 varies by a quarter with its seed.
+    fast, slow = ([rebuild(rate, seed=n) for n in (1, 2, 3)] for rate in ("250 MB/s", "80 MB/s"))
+    assert sum(p99 for _, p99, _ in fast) > 1.5 * sum(p99 for _, p99, _ in slow)
+    series = fast[0][2]
     sent = (series.get("broker", 1, f"{each}BytesOutPerSec") for each in ("", "Replication"))
     assert sum(sent).max() < 0.8 * 2.5e9 / 8  # an m5.2xlarge sustains 2.5 Gbit/s
 
