@@ -89,7 +89,7 @@ APART = {
     ("network_full", "cpu"),
     ("unequal_producers", "acked"),
     ("unequal_producers", "cpu"),
-    ("commits_hold_a_group_back", "cpu"),
+    ("unequal_producers_one_replica", "cpu"),
     ("far_above_the_cpu", "acked"),
     ("far_above_the_cpu", "consumed"),
 }
