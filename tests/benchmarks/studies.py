@@ -1,11 +1,15 @@
 """How long studies take, without latency: python tests/benchmarks/studies.py [PART...]"""
 
+import signal
+import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from yardstick import measure, show, yardstick_s
 
+COMPANY = Path(__file__).resolve().parents[2] / "docs" / "samples" / "company.yaml"
 LEAST_SPEED_UP = 1.6
 
 
@@ -28,9 +32,24 @@ def size():
 
 def purchase():
     """With three drills, every lever and latency."""
-    file = Path(__file__).resolve().parents[2] / "docs" / "samples" / "company.yaml"
     with tempfile.TemporaryDirectory() as folder:
-        show("size company", measure("size", file, cwd=folder), 100)
+        show("size company", measure("size", COMPANY, cwd=folder), 100)
+
+
+def first_pass():
+    """Until the company's search shows an option that passes."""
+    command = [sys.executable, "-m", "ksim", "size", COMPANY]
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+    start_s = time.perf_counter()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, cwd=folder, **pipes) as search,
+    ):
+        next(line for line in search.stderr if "passes so far" in line)
+        wait_y = (time.perf_counter() - start_s) / yardstick_s()
+        search.send_signal(signal.SIGINT)
+        search.communicate()
+    print(f"a first pass after {wait_y:.1f} Y  at most 30 Y{' MISSED' * (wait_y > 30)}")
 
 
 def throttle():
@@ -52,6 +71,6 @@ def sweep():
 
 if __name__ == "__main__":
     print(f"1 Y = {yardstick_s():.2f} s")
-    for part in (capacity, size, purchase, throttle, sweep):
+    for part in (capacity, size, purchase, first_pass, throttle, sweep):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()
