@@ -116,6 +116,7 @@ def _scaled(seed, scale):
         name: constant.value * scale ** powers[unit]
         for name, constant in all_constants().items()
         if (unit := constant.unit.split()[0]) in powers
+        and not constant.unit.startswith("B per B")
         and "header" not in name
         and "mtu" not in name
     }

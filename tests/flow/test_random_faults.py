@@ -9,7 +9,7 @@ def test_any_schedule_of_faults_keeps_the_accounting_and_heals(first):
             pytest.fail(report, pytrace=False)
 
 
-@pytest.mark.parametrize("seed", [3376, 4353, 5682, 9251])
+@pytest.mark.parametrize("seed", [3376, 4353, 5682, 9251, 18952])
 def test_seeds_that_found_a_fault(seed):
     assert fault_oracle.failure(seed) is None
 
