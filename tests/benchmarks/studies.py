@@ -7,9 +7,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from run import COMPANY
 from yardstick import measure, show, yardstick_s
 
-COMPANY = Path(__file__).resolve().parents[2] / "docs" / "samples" / "company.yaml"
 LEAST_SPEED_UP = 1.6
 
 
